@@ -1,5 +1,7 @@
 """Turn the outcomes of an answer into a verdict. The student's code never runs here."""
 
+import hashlib
+import pickle
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -20,6 +22,7 @@ from clusterlab.checks.verdict import Row, Verdict
 
 #: ``runner(cases, stand_ins)`` returns what `run` returns for them, from wherever it ran.
 Runner = Callable[[Sequence[Case], bool], Sequence[Outcome]]
+_Fault = tuple[Kind, Sequence[Message]]
 
 _ON_HIDDEN_INPUTS = {
     Kind.ERROR: message(
@@ -159,21 +162,36 @@ def _with_advice(task: Task | HandTask, verdict: Verdict, mistake: Mistake | Non
     return replace(verdict, mistake=mistake.name, explanation=explanation, section=section)
 
 
-def _fault(trial: _Trial, outcome: Outcome) -> tuple[Kind, Sequence[Message]] | None:
+def _fault(trial: _Trial, outcome: Outcome) -> _Fault | None:
     """Say what is wrong with one outcome, if anything."""
-    task = trial.task
     if outcome.ending != "returned":
         kind, finding = _bad_ending(outcome)
         return kind, [finding]
-    if outcome.value is None or (task.repeats > 1 and outcome.value == [None] * task.repeats):
+    result, right = hashlib.sha256(pickle.dumps(outcome.value)).digest(), _right_results(trial)
+    if result not in right:
+        if fault := _fault_in(trial, outcome.value):
+            return fault
+        right.add(result)
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _right_results(trial: _Trial) -> set[bytes]:
+    """Return the hashes of the results that have passed. Many students give the same ones."""
+    return set()
+
+
+def _fault_in(trial: _Trial, result: Any) -> _Fault | None:
+    task = trial.task
+    if result is None or (task.repeats > 1 and result == [None] * task.repeats):
         return Kind.NO_RETURN, [message("It returns nothing. Is a `return` missing?")]
     # Outside the `try`, so that a fault in the reference is never blamed on the student.
     expected = None if task.judge else _output_of(task.reference, trial)
     try:
         if task.judge:
-            task.judge(outcome.value, *trial.arguments())
+            task.judge(result, *trial.arguments())
         else:
-            task.compare(outcome.value, expected)
+            task.compare(result, expected)
     except Wrong as wrong:
         return wrong.kind, wrong.findings
     except _MALFORMED:

@@ -11,8 +11,9 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from types import FrameType
-from typing import Any
+from time import monotonic
+from types import CodeType, FrameType
+from typing import Any, Literal
 
 from clusterlab.checks.blame import describe_error, is_own_fault, is_students
 from clusterlab.checks.clock import IN_BROWSER, Stopwatch, busy_time, slowdown
@@ -34,6 +35,13 @@ _ALLOWED = ("clusterlab.stand_in", "clusterlab.hushed", "clusterlab._ShortBuffer
 _UNTIMED = {"importlib", "_frozen_importlib", "numba"}
 #: ``while True: pass`` on one line, in which Python reports no new line.
 _JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
+#: How often the clocks are read while the student's lines run.
+_LOOK_SECONDS = 0.02
+
+_Role = (
+    Literal["untimed", "allowed", "forbidden", "student's", "student's, with a loop on one line"]
+    | None
+)
 
 
 class Stopped(BaseException):
@@ -60,7 +68,8 @@ class Watch:
     def __init__(self, task: Task | None = None, seconds: float = TIME_LIMIT) -> None:
         self._forbids = (*_FORBIDDEN, *task.forbids) if task else ()
         self._allows = (*_ALLOWED, *task.allows) if task else ()
-        self._seconds = seconds * _BROWSER_FACTOR
+        self._roles = _known_roles(self._forbids, self._allows)
+        self._seconds, self._next_look = seconds * _BROWSER_FACTOR, 0.0
         self._wall, self._start = Stopwatch(), busy_time()
         self._paused_at: float | None = None
         self._calling = self._trusting = False
@@ -75,6 +84,7 @@ class Watch:
         """Return a watch that stops nothing, and notes a call to `functions` as borrowed."""
         watch = cls(seconds=math.inf)
         watch._forbids, watch._allows = (*_FORBIDDEN, *functions), (*_ALLOWED, *but)
+        watch._roles = _known_roles(watch._forbids, watch._allows)
         return watch
 
     @contextmanager
@@ -95,31 +105,33 @@ class Watch:
             return function(*arguments)
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
-        if self._paused_at is not None:
+        # This runs at every call of a Python function, so each one's role is worked out once.
+        try:
+            role = self._roles[id(frame.f_code)][0]
+        except KeyError:
+            role = _role(frame, self._forbids, self._allows)
+            self._roles[id(frame.f_code)] = role, frame.f_code
+        if role is None or self._paused_at is not None:
             return None
-        module, function = _module(frame), frame.f_code.co_qualname
-        if module.partition(".")[0] in _UNTIMED:
+        if role == "untimed":
             self._paused_at = busy_time()
             frame.f_trace_lines = False
             return self._until_unpaused
         if self._trusting:
             return None
-        if module == __name__ and function == "Watch.watching":
-            return None
-        if _is_among(module, function, self._allows):
+        if role == "allowed":
             self._trusting = True
             frame.f_trace_lines = False
             return self._until_trust_ends
-        if _is_among(module, function, self._forbids):
+        if role == "forbidden":
             self.borrowed = self.borrowed or _public_name(frame)
             if self._seconds < math.inf:
                 raise Stopped
-        if not is_students(frame):
             return None
         if self._seconds == math.inf:
             frame.f_trace_lines = False
-            return self._on_line
-        frame.f_trace_opcodes = _JUMP_TO_ITSELF in frame.f_code.co_code
+        elif role == "student's, with a loop on one line":
+            frame.f_trace_opcodes = True
         return self._on_line
 
     def _until_unpaused(self, frame: FrameType, event: str, argument: Any) -> Any:
@@ -137,6 +149,9 @@ class Watch:
             if isinstance(error := argument[1], Exception) and not is_own_fault(error):
                 self.obstacle = self.obstacle or describe_error(error)
             return self._on_line
+        if (now := monotonic()) < self._next_look:
+            return self._on_line
+        self._next_look = now + _LOOK_SECONDS
         # Reading the processor's clock is slow, so the wall's decides when that is worth it.
         if (wall := self._wall.read()) > self._seconds:
             limit = self._seconds * slowdown()
@@ -144,6 +159,7 @@ class Watch:
             is_busy = busy > limit
             if is_busy or (wall > _WALL_FACTOR * limit and busy < _IDLE_SHARE * wall):
                 self.timed_out, self.waited = limit * (1 if is_busy else _WALL_FACTOR), not is_busy
+                self._next_look = 0
                 raise Stopped(self._resume)
         return self._on_line
 
@@ -167,6 +183,27 @@ def _module(frame: FrameType) -> str:
 
 
 @cache
+def _known_roles(*rules: tuple[str, ...]) -> dict[int, tuple[_Role, CodeType]]:
+    """Return the roles found so far under these rules. Holding the code keeps its id unique."""
+    return {}
+
+
+def _role(frame: FrameType, forbids: tuple[str, ...], allows: tuple[str, ...]) -> _Role:
+    module, function = _module(frame), frame.f_code.co_qualname
+    if module.partition(".")[0] in _UNTIMED:
+        return "untimed"
+    if module == __name__ and function == "Watch.watching":
+        return None
+    if _is_among(module, function, allows):
+        return "allowed"
+    if _is_among(module, function, forbids):
+        return "forbidden"
+    if not is_students(frame):
+        return None
+    is_tight = _JUMP_TO_ITSELF in frame.f_code.co_code
+    return "student's, with a loop on one line" if is_tight else "student's"
+
+
 def _is_among(module: str, function: str, patterns: tuple[str, ...]) -> bool:
     package, *names = f"{module}.{function}".split(".")
     return any(f"{package}.{name}" in patterns for name in names)

@@ -237,8 +237,8 @@ class Gradebook:
         )
         if grades.first() is None:
             for kind, cells in ((api.Grade, self._graded), (api.Comment, self._answers)):
-                for cell_id in cells:
-                    self._add(kind(id=api.new_uuid(), cell_id=cell_id, notebook_id=submitted.id))
+                rows = [{"cell_id": cell, "notebook_id": submitted.id} for cell in cells]
+                self._db.bulk_insert_mappings(kind, rows)
         return submitted
 
     def _place(

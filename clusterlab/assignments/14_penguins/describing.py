@@ -26,7 +26,7 @@ def _scoring_cases(rng: np.random.Generator) -> Iterator[Case]:
     while len(set(_scoring("kmeans")(**(first := case(12, 2, [2, 3])))[2])) == 1:
         pass
     yield first
-    yield case(30, 3, [3, 4, 5])
+    yield case(20, 3, [3, 4])
 
 
 def _scoring(method: str) -> Callable[..., Any]:

@@ -38,9 +38,9 @@ def nearest(X: Any, centroids: Any) -> Ints:
 
 
 def means(X: Any, labels: Any, k: int) -> Floats:
-    """Return the centroid of each cluster, which is k-means on its points with k = 1."""
-    clusters = [as_points(X)[np.equal(labels, j)] for j in range(k)]
-    return np.vstack([cl.kmeans(members, 1, init=members[:1]).centroids for members in clusters])
+    """Return the centroid of each cluster."""
+    points = as_points(X)
+    return np.array([points[np.equal(labels, j)].mean(axis=0) for j in range(k)])
 
 
 def has_near_tie(X: Floats, centroids: Floats) -> bool:

@@ -29,6 +29,7 @@ from clusterlab.cluster.kmeans._sketch import (
 
 _BLURRED = 1e-10  # Below this share of the squared radius, the sketch's distances are too rough.
 _TIED = 1 + 1e-6  # So that rounding, which varies with the processor, does not decide a tie.
+_DIFFERENCES_AT_ONCE = 2**15
 
 
 def spread_starts(
@@ -105,8 +106,9 @@ def _first_least(inertias: list[float]) -> int:
 
 def _measure(points: Floats, candidates: Floats) -> Floats:
     """Return the squared distances, with a row per candidate and a column per point."""
-    differences = (points - candidate for candidate in candidates)
-    return np.array([np.einsum("if,if->i", each, each) for each in differences])
+    groups = spans(len(candidates), max(1, _DIFFERENCES_AT_ONCE // points.size))
+    differences = (points - candidates[start:stop, None] for start, stop in groups)
+    return np.concatenate([np.einsum("cif,cif->ci", each, each) for each in differences])
 
 
 def _estimate_wide(sketch: Sketch, candidates: Floats) -> Singles:
