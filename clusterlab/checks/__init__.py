@@ -23,12 +23,12 @@ from clusterlab.checks.dice import Dice
 from clusterlab.checks.judging import examine
 from clusterlab.checks.kinds import Kind
 from clusterlab.checks.running import Outcome, run
-from clusterlab.checks.task import Case, HandTask, Mistake, Task, draw
+from clusterlab.checks.task import Case, HandTask, Mistake, QuickCase, Task, draw
 from clusterlab.checks.verdict import Link, Row, Verdict
 
 __all__ = [
     "Block", "Calculation", "Case", "Data", "Dice", "Entry", "Formula", "HandTask", "Kind", "Link",
-    "Mistake", "Outcome", "Problem", "Row", "Table", "Task", "Verdict", "Wrong", "accepts",
-    "as_array", "as_integers", "counted", "draw", "examine", "frequencies_fit", "markdown",
-    "message", "numbers", "partition", "parts", "require", "run", "shown", "unpack",
+    "Mistake", "Outcome", "Problem", "QuickCase", "Row", "Table", "Task", "Verdict", "Wrong",
+    "accepts", "as_array", "as_integers", "counted", "draw", "examine", "frequencies_fit",
+    "markdown", "message", "numbers", "partition", "parts", "require", "run", "shown", "unpack",
 ]  # fmt: skip

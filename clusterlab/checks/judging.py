@@ -183,7 +183,8 @@ def _right_results(trial: _Trial) -> set[bytes]:
 
 def _fault_in(trial: _Trial, result: Any) -> _Fault | None:
     task = trial.task
-    if result is None or (task.repeats > 1 and result == [None] * task.repeats):
+    results = result if task.repeats > 1 and isinstance(result, list) else [result]
+    if all(one is None for one in results):
         return Kind.NO_RETURN, [message("It returns nothing. Is a `return` missing?")]
     # Outside the `try`, so that a fault in the reference is never blamed on the student.
     expected = None if task.judge else _output_of(task.reference, trial)

@@ -3,6 +3,7 @@
 import inspect
 import io
 import linecache
+import math
 import traceback
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -16,7 +17,7 @@ from clusterlab._core.messages import message
 from clusterlab.checks.blame import describe_error, is_own_fault, is_students
 from clusterlab.checks.plain import plain
 from clusterlab.checks.reading import slip_in_source
-from clusterlab.checks.task import Case, HandTask, Task, arguments_of
+from clusterlab.checks.task import Case, HandTask, QuickCase, Task, arguments_of
 from clusterlab.checks.watch import Stopped, Watch, trusted
 
 MOST_PRINTED = 1500
@@ -107,7 +108,8 @@ def _run_case(task: Task, answer: Callable[..., Any], case: Case) -> Outcome:
 
     def attempt() -> Outcome:
         arguments = arguments_of(case)
-        values = [call(arguments) for _ in range(task.repeats)]
+        repeats = math.ceil(task.repeats / 10) if isinstance(case, QuickCase) else task.repeats
+        values = [call(arguments) for _ in range(repeats)]
         value = values if task.repeats > 1 else values[0]
         for (name, original), passed in zip(case.items(), arguments, strict=True):
             if name != "rng" and repr(plain(original)) != repr(plain(passed)):

@@ -19,6 +19,10 @@ Case: TypeAlias = dict[str, Any]
 VISIBLE_SEED = "visible"
 
 
+class QuickCase(Case):
+    """A case that tests no probability, and so gets only a tenth of the task's `repeats`."""
+
+
 @dataclass(frozen=True)
 class Mistake:
     """A known way to go wrong. It is named only if the answer behaves so on every case.
@@ -67,6 +71,7 @@ class Task:
     repeats : int, default 1
         Above 1, each case is called so many times with one generator, and the output to judge
         is the list of the results. Such a task needs a `judge`, and its mistakes use `when`.
+        A `QuickCase` is called a tenth as often.
     mistakes : sequence of Mistake
         The first that fits is reported. If none does, the checker looks for a general slip.
     hints : sequence of str

@@ -8,8 +8,7 @@ It catches shortcuts and accidents; it is no sandbox.
 import dis
 import math
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import cache
 from time import monotonic
 from types import CodeType, FrameType
@@ -87,21 +86,19 @@ class Watch:
         watch._roles = _known_roles(watch._forbids, watch._allows)
         return watch
 
-    @contextmanager
-    def watching(self) -> Iterator[None]:
-        """Watch all that is called meanwhile."""
-        previous = sys.gettrace()
+    def __enter__(self) -> None:
+        """Watch all that is called in the block."""
+        self._previous = sys.gettrace()
         self._calling, self._wall, self._start = True, Stopwatch(), busy_time()
         sys.settrace(self._on_call)
-        try:
-            yield
-        finally:
-            self._calling = False
-            sys.settrace(previous)
+
+    def __exit__(self, *exception: object) -> None:
+        self._calling = False
+        sys.settrace(self._previous)
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Return ``function(*arguments)``, or raise `Stopped`."""
-        with self.watching():
+        with self:
             return function(*arguments)
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
@@ -192,7 +189,7 @@ def _role(frame: FrameType, forbids: tuple[str, ...], allows: tuple[str, ...]) -
     module, function = _module(frame), frame.f_code.co_qualname
     if module.partition(".")[0] in _UNTIMED:
         return "untimed"
-    if module == __name__ and function == "Watch.watching":
+    if module == __name__ and function == "Watch.__exit__":
         return None
     if _is_among(module, function, allows):
         return "allowed"

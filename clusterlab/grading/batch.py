@@ -6,6 +6,8 @@ from dataclasses import replace
 from typing import TypeVar
 
 from clusterlab.checks import Task, draw
+from clusterlab.checks.running import hushed
+from clusterlab.checks.task import VISIBLE_SEED
 from clusterlab.runner.choose import Choice
 from clusterlab.runner.errors import GRADED, GradingError
 from clusterlab.runner.evaluation import Judgement, judge
@@ -33,9 +35,15 @@ class Marker:
         limits = replace(self._limits, seconds=max(self._limits.seconds, _REHEARSAL_SECONDS))
         solution = model_answer(self._master)
         self._launcher.expect(solution.code)
+        course = self._master.course
+        tasks = [t for t in map(course.task, self._master.about.tasks) if isinstance(t, Task)]
+        with hushed():
+            for task in tasks:  # While the launcher is still starting
+                draw(task, VISIBLE_SEED)
+                draw(task, self._secret)
         with Session(self._launcher, limits, self._master.files) as session:
-            self._try_sandbox(session)
-            judgement = judge(self._master.course, solution, session, self._secret, limits)
+            self._try_sandbox(session, tasks)
+            judgement = judge(course, solution, session, self._secret, limits)
             # A course folder may have no solution to a task.
             solved = [
                 task for e in solution.entries if e.part and e.is_attempt for task in e.part.tasks
@@ -54,10 +62,9 @@ class Marker:
                 )
             self._launcher.learn(session.inspect("loaded"))
 
-    def _try_sandbox(self, session: Session) -> None:
+    def _try_sandbox(self, session: Session, tasks: list[Task]) -> None:
         """See that the libraries and the stand-ins work in there. This needs no solution."""
         course = self._master.course
-        tasks = [course.task(name) for name in self._master.about.tasks]
         try:
             if paths := session.inspect("unreadable", self._launcher.promised_paths()):
                 raise GradingError(
@@ -65,7 +72,7 @@ class Marker:
                     "does not work on every file system: on WSL, install Python and clusterlab in "
                     "your Linux home, and not under /mnt."
                 )
-            for name in sorted({used for t in tasks if isinstance(t, Task) for used in t.uses}):
+            for name in sorted({used for task in tasks for used in task.uses}):
                 if errors := session.inspect("stand_in", name, draw(course.task(name))):
                     raise GradingError(
                         f"The stand-in for `{name}` fails where students' code runs, so nobody "

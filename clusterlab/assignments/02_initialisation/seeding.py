@@ -11,6 +11,7 @@ from clusterlab.assignments._shared.centroids import squares
 from clusterlab.checks import (
     Case,
     Mistake,
+    QuickCase,
     Task,
     accepts,
     as_array,
@@ -38,7 +39,7 @@ def _start_cases(rng: np.random.Generator) -> Iterator[Case]:
     for X, k in [(inputs.points(rng, 3), 1), (three_groups, 3), (stray, 2)]:
         moved = rng.permutation(X) * rng.integers(1, 4) + rng.integers(10, size=X.shape[1])
         yield {"X": moved, "k": k, "rng": inputs.seed(rng)}
-    yield {"X": inputs.points(rng, 4, 3), "k": 4, "rng": inputs.seed(rng)}
+    yield QuickCase(X=inputs.points(rng, 4, 3), k=4, rng=inputs.seed(rng))
 
 
 def _rows_drawn(starts: Any, X: Floats, k: int) -> Ints:

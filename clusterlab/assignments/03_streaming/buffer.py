@@ -12,6 +12,7 @@ from clusterlab.assignments._shared.centroids import means, nearest
 from clusterlab.checks import (
     Case,
     Mistake,
+    QuickCase,
     Task,
     Wrong,
     as_array,
@@ -140,7 +141,8 @@ def _buffer_cases(rng: np.random.Generator) -> Iterator[Case]:
     # One point past a full buffer shows a t that is one too small; a long stream, a constant t.
     for n, k, m, d in [(3, 2, 2, 1), (3, 1, 2, 1), (9, 2, 2, 3), (30, 1, 1, 2)]:
         stream = rng.normal(size=(n, d)).round(3) + np.arange(n)[:, None] * 10
-        yield {"stream": stream, "k": k, "m": m, "rng": inputs.seed(rng)}
+        case = {"stream": stream, "k": k, "m": m, "rng": inputs.seed(rng)}
+        yield case if n > m * k else QuickCase(case)
 
 
 def _arrivals(output: Any, stream: Floats) -> Ints:

@@ -18,7 +18,7 @@ from ._cases import birds, is_complete, with_gaps
 
 
 def _scoring_cases(rng: np.random.Generator) -> Iterator[Case]:
-    """Yield birds on which the two scores disagree, and then `ks` that do not start at 2."""
+    """Yield birds on which the two scores disagree, and then some on which the two methods do."""
 
     def case(n: int, d: int, ks: list[int]) -> Case:
         return {"Z": standardise(birds(rng, n, d)[0])[0].round(3), "ks": ks}
@@ -26,7 +26,14 @@ def _scoring_cases(rng: np.random.Generator) -> Iterator[Case]:
     while len(set(_scoring("kmeans")(**(first := case(12, 2, [2, 3])))[2])) == 1:
         pass
     yield first
-    yield case(20, 3, [3, 4])
+    while not _methods_differ(**(second := case(12, 3, [3, 4, 5]))):
+        pass
+    yield second
+
+
+def _methods_differ(Z: Floats, ks: list[int]) -> bool:
+    one, other = (_scoring(method)(Z, ks)[0] for method in ("kmeans", "gaussian_mixture"))
+    return not np.allclose(one, other, rtol=0.01)
 
 
 def _scoring(method: str) -> Callable[..., Any]:

@@ -1,6 +1,7 @@
 """The grader's end of a student's process: ask it something, and stop it if it oversteps."""
 
 import json
+import math
 import pickle
 import threading
 from collections.abc import Callable
@@ -20,6 +21,7 @@ from clusterlab.runner.sandbox.limits import (
 )
 
 _WATCH_SECONDS = 0.05
+_READING_SECONDS = 0.01
 
 
 class Halted(Exception):
@@ -48,7 +50,7 @@ class Process:
         self._lock = threading.Lock()
         self._started: tuple[float, float, int] | None = None
         self._offence: Halted | None = None
-        self._wall = Stopwatch()
+        self._wall, self._reading = Stopwatch(), (-math.inf, 0.0, 0)
         self._closed = threading.Event()
         threading.Thread(target=self._watch, daemon=True).start()
 
@@ -129,8 +131,12 @@ class Process:
         return bool(psutil.LINUX and self._process.status() == psutil.STATUS_RUNNING)
 
     def _usage(self) -> tuple[float, float, int]:
-        times = self._process.cpu_times()
-        return self._wall.read(), times.user + times.system, self._bytes_written()
+        """Return the seconds on the wall and of the processor, and the bytes written."""
+        # Most requests take less time than asking the system would.
+        if (wall := self._wall.read()) - self._reading[0] > _READING_SECONDS:
+            times = self._process.cpu_times()
+            self._reading = wall, times.user + times.system, self._bytes_written()
+        return self._reading
 
     def _bytes_written(self) -> int:
         """Return 0 where the system does not count them, as on macOS."""

@@ -115,7 +115,7 @@ class Shell(InteractiveShell):
                 self._extent == "definitions" and isinstance(node, _DEFINITIONS)
             ):
                 shown = interactivity if node is nodelist[-1] else "none"
-                with watch.watching():
+                with watch:
                     await super().run_ast_nodes([node], cell_name, shown, compiler, result)
                 error, obstacle = self._raised, watch.obstacle
                 if error and not self._is_at_fault(node, error):
