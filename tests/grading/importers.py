@@ -34,6 +34,8 @@ class Participant:
     #: When the record of the grade was made or last changed.
     modified: datetime | None = None
     email: str = ""
+    #: An override of the due date.
+    due: str = ""
     handed_in: str = "-"
     status: str = "Submitted"
 
@@ -46,13 +48,17 @@ class Moodle:
 
     def worksheet(self, path):
         has_groups = any(one.group for one in self.participants.values())
-        header = ["Identifier", "Full name", "Email address", "Status", *["Group"] * has_groups]
+        has_overrides = any(one.due for one in self.participants.values())
+        dates = ["Allow submissions from", "Due date", "Cut-off date"] * has_overrides
+        header = ["Identifier", "Full name", "Email address", "Status", *dates]
+        header += ["Group"] * has_groups
         header += ["Grade", "Maximum grade", "Grade can be changed", "Last modified (submission)"]
         rows = [[*header, "Last modified (grade)", "Feedback comments"]]
         for number, one in self.participants.items():
             is_graded = one.grade is not None
             email = one.email or f"s{number}@example.org"
             rows.append([f"Participant {number}", one.name, email, one.status])
+            rows[-1] += ["", one.due, ""] * has_overrides
             rows[-1] += [one.group[0]] if has_groups else []
             rows[-1] += [f"{one.grade:.2f}" if is_graded else "", f"{self.maximum:.2f}", "Yes"]
             rows[-1] += [one.handed_in]

@@ -246,6 +246,15 @@ def test_what_is_not_known_leaves_a_mark_open(taught, term):
     assert "was graded before the due date" in str(term.summary)
 
 
+def test_a_notebook_by_email_is_no_download_of_the_class(term):
+    path = term.root / "grades" / FIRST / "state" / "versions.json"
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | {"collected": "2025-10-20T10:00"}))
+    (folder := term.root / "email" / "Ana Sá").mkdir(parents=True)
+    (folder / "a.ipynb").write_bytes(bytes(Work().add("setup", "1")))
+    term.grade(FIRST, folder.parent)
+    assert term.close()[DEE][FIRST] == ""  # She may have handed in since that download.
+
+
 def test_text_stays_text_and_a_reason_reaches_only_its_student(term):
     assert term.close()[DEE]["student"] == "'=Dee <b>Moe"
     files = [path for path in (term.root / "grades").rglob("*") if path.suffix in (".html", ".csv")]
@@ -283,6 +292,9 @@ def test_a_time_belongs_to_one_version(term):
     her.handed_in = readable
     term.grade(FIRST, sheet=term.sheet(system))
     assert ana() == ["8", "3", "9"]  # Her second version is now one day late.
+    her.due = "Wednesday, 29 October 2025, 11:59 PM"  # An override of the due date
+    term.grade(FIRST, sheet=term.sheet(system))
+    assert ana()[1] == "1"
     assert term.close()[EVE]["note"] == "withdrawn"  # No sheet has her any more.
 
 

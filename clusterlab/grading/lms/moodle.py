@@ -22,6 +22,8 @@ _SUBMITTED = (
     "Ultima modifica (consegna)",
     "Última modificação (envio)",
 )
+#: The worksheet has this column if anyone has an override of the dates.
+_DUE = ("Due date", "Termine consegne", "Data de entrega", "Data limite para submeter trabalhos")
 _EXTENSION = re.compile(r" - [^\d,]{1,80},? (\d\d?\.? \D{3,20} \d{4}\b.{0,20})$")
 #: The number is a participant's or a group's. The default group has none.
 _FOLDER = re.compile(r"(?P<name>.*?)(_(?P<id>\d{1,20}))?_assignsubmission_[a-z]+(_.*)?", re.DOTALL)
@@ -112,10 +114,10 @@ def _modified_column(sheet: Template) -> int:
 
 
 class Times(NamedTuple):
-    """When a participant last changed their work, and their extension. Each may be empty."""
+    """When a participant last changed their work, if ever, and any due dates of their own."""
 
     work: str
-    extension: str
+    extensions: list[str]
 
 
 def times(sheet: Template) -> dict[str, Times]:
@@ -130,7 +132,8 @@ def times(sheet: Template) -> dict[str, Times]:
     for number, row in sheet.rows.items():
         granted = filter(None, map(_EXTENSION.search, row[1 : sheet.column]))
         work = "" if column is None else row[column].strip("'-")
-        found[number] = Times(work, next((match[1] for match in granted), ""))
+        overrides = [cell for name, cell in zip(sheet.head[0], row, strict=False) if name in _DUE]
+        found[number] = Times(work, [*(match[1] for match in granted), *filter(None, overrides)])
     return found
 
 

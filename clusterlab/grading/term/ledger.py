@@ -185,8 +185,8 @@ class Ledger:
         for person in team:
             if rows := self._rows(person, EXTENSION):
                 dates.append(rows[0].until)
-            elif (times := self._in_moodle.get(person)) and times.extension:
-                dates.append(self._read(times.extension, person.name))
+            elif times := self._in_moodle.get(person):
+                dates += [self._read(text, person.name) for text in times.extensions]
         return max(dates)
 
     def _read(self, text: str, name: str) -> datetime:
