@@ -67,7 +67,7 @@ def _require_odds(rows: Ints, odds: Floats, first_draw: int = 0) -> None:
         require(
             frequencies_fit(counts, expected),
             message(
-                "In {calls} calls, centroid {draw} was `X[{row}]` {times} times. "
+                "Centroid {draw} was `X[{row}]` in {times} of {calls} calls. "
                 "With k-means++ it would be about {expected:.0f}.",
                 calls=len(rows),
                 draw=draw,

@@ -58,7 +58,7 @@ def _judge_reservoir(buffers: Any, buffer: Floats, t: int, x: Floats, rng: Any) 
     require(
         _kept_with(c / t, counts),
         message(
-            "In {calls} calls, `x` was kept {times} times. It should be about {expected:.0f}.",
+            "`x` was kept in {times} of {calls} calls. It should be about {expected:.0f}.",
             calls=len(buffers),
             times=counts[:-1].sum(),
             expected=len(buffers) * c / t,
@@ -189,7 +189,7 @@ def _judge_buffer(outputs: Any, stream: Floats, k: int, m: int, rng: Any) -> Non
     if (i := _misfit(outputs, stream, np.full(n, size / n))) is not None:
         raise Wrong(
             message(
-                "In {calls} calls, `stream[{i}]` ended in the buffer {times} times. "
+                "`stream[{i}]` ended in the buffer in {times} of {calls} calls. "
                 "In a fair sample it would be about {expected:.0f}.",
                 calls=len(outputs),
                 i=i,

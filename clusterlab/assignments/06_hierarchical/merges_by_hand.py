@@ -235,7 +235,7 @@ class Merges(Calculation):
             ),
             message(
                 "The centroids of $A$ and $B$ are {first} and {second}, and their sizes are 3 "
-                "and 2. Ward's distance is the square root of $12 / 5$ times the distance "
+                "and 2. Ward's distance is $\\sqrt{{12 / 5}}$ times the distance "
                 "between the centroids, which gives {ward}.",
                 first=self.centroids[0],
                 second=self.centroids[1],
