@@ -20,6 +20,8 @@ serve: book
 	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
 
 # English, and then the translations that are asked for: EDITIONS=all, or EDITIONS=it.
+# `make book` is for publishing. It has them all, since a student's notebook may link to any.
+EDITIONS ?= $(if $(filter book,$(MAKECMDGOALS)),all)
 FOR_SITE = CLUSTERLAB_COURSE="$(COURSE)" CLUSTERLAB_EDITIONS="$(EDITIONS)" CLUSTERLAB_LANGUAGE=en \
   CLUSTERLAB_SITE_URL="$(or $(CLUSTERLAB_SITE_URL),$(SITE_URL))"
 BUILD := $(BIN)/jupyter-book build book --config _config.yml -W -n --keep-going

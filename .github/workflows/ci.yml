@@ -21,7 +21,7 @@ jobs:
           node-version: 22
       - run: bash .ci/run
       # The tests ran on a site with the local address. course.toml's `site_url` outranks this one.
-      - run: make book EDITIONS=all SITE_URL="https://$GITHUB_REPOSITORY_OWNER.github.io/${GITHUB_REPOSITORY#*/}/"
+      - run: make book SITE_URL="https://$GITHUB_REPOSITORY_OWNER.github.io/${GITHUB_REPOSITORY#*/}/"
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html

@@ -8,7 +8,7 @@ from tests.site.built import CHROMIUM, SITE, chromium, served, watch
 def built():
     """The folder of the built site."""
     if not (SITE / "index.html").exists():
-        pytest.fail(f"There is no site in {SITE}: run `make book` first.", pytrace=False)
+        pytest.fail(f"There is no site in {SITE}: run `make test`.", pytrace=False)
     return SITE
 
 
