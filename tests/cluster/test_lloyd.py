@@ -3,6 +3,7 @@
 import _thread
 import math
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -179,6 +180,8 @@ def test_ctrl_c_reaches_every_thread_between_passes(monkeypatch, threads):
         if passes[-1] is threading.main_thread() and len(set(passes)) == int(threads):
             _thread.interrupt_main()
 
+    # A shell starts a background job with Ctrl-C ignored, and then this loop would never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     X = np.random.default_rng(0).random((5000, 2))
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(_runs.Runs, "stop", never_stop)
