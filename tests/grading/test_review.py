@@ -18,7 +18,7 @@ from clusterlab.grading.review.rubric import read_rubric
 from clusterlab.runner.master import read_master
 from clusterlab.runner.notes import Note
 from tests.checkout import CHECKOUT
-from tests.grading.copying.hand_ins import independent
+from tests.grading.copying.hand_ins import CLASS, FUNCTIONS
 from tests.grading.made_up import NAME, Classroom, Work
 from tests.grading.recorded import enter, record_of
 from tests.site.built import CHROMIUM, chromium
@@ -36,7 +36,8 @@ class Marking(Classroom):
 
     def record(self, number, more=""):
         return record_of(
-            f"Pupil{number}", {"written": f"{more}{independent(number)['written']} #{number}#"}
+            f"Pupil{number}",
+            {"written": f"{more}{CLASS[number % len(CLASS)]['written']} #{number}#"},
         )
 
     def review(self, assistants=None):
@@ -339,9 +340,13 @@ def test_grade_takes_the_marks_in_and_reports_copies(tmp_path, monkeypatch, caps
     monkeypatch.chdir(tmp_path)
     assert cli.main(["review", NAME]) == 2
     for number in range(2):
-        text = f"{HOSTILE} {independent(0)['written']} #{number}#"
-        room.hand_in(f"Pupil{number}", Work().write("written", text))
-    assert "3 cases of similar work" in str(room.grade())
+        text = f"{HOSTILE} {CLASS[0]['written']} #{number}#"
+        work = Work().write("written", text)
+        for task in FUNCTIONS if number else ():
+            work.write(f"{task}-answer", CLASS[0][task])
+        room.hand_in(f"Pupil{number}", work)
+    # One has the solution's code, and the two have the same prose.
+    assert "2 cases of similar work" in str(room.grade())
     report = (room.results / "report.html").read_text(encoding="utf-8")
     assert "<mark>" in report
     assert "<script" not in report
@@ -353,6 +358,6 @@ def test_grade_takes_the_marks_in_and_reports_copies(tmp_path, monkeypatch, caps
     (tmp_path / "adjustments.csv").write_text(
         f"student,assignment,action,value,reason\nPupil0,{NAME},partner,Pupil1,A pair\n"
     )
-    assert "2 cases of similar work" in str(room.grade())
+    assert "1 case of similar work" in str(room.grade())
     assert "Good" in room.feedback("Pupil0")
     assert room.rows["Pupil0"]["total_score"] == "9.5"

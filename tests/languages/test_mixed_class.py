@@ -76,9 +76,7 @@ def test_a_mixed_class(tmp_path, monkeypatch, capsys):
     assert marks == [marks[0]] * len(LANGUAGES)
     assert sum(records["Ada it"].scores.values()) == 2
     assert (records["Blank"].answers, set(records["Blank"].scores.values())) == ({}, {0})
-    assert (
-        not Reader(read_master(COURSE, NAME)).read(records["Quoting"]).prose["written"].fingerprints
-    )
+    assert not Reader(read_master(COURSE, NAME)).read(records["Quoting"]).traits["prose"]["written"]
 
     diagnosis = records["Ada en"].verdicts["assign"].explanation.id
     for code in LANGUAGES[1:]:

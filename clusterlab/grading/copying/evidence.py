@@ -1,38 +1,40 @@
-"""Find work that is more alike than independent work usually is. docs/grading.md has the rules.
+"""Find work that is more alike than independent work usually is. docs/grading.md has the rules."""
 
-An index of fingerprints proposes the pairs, so the time grows with the class, not with its square.
-"""
-
-from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
-from itertools import chain
-from math import prod
+
+import numpy as np
 
 from clusterlab._core.messages import Message, message
-from clusterlab.grading.copying.fingerprints import Excerpt, Text
-from clusterlab.grading.copying.work import Reader, Work
+from clusterlab._core.types import Floats
+from clusterlab.grading.copying.excerpts import Excerpt, side_by_side
+from clusterlab.grading.copying.solution import Solution
+from clusterlab.grading.copying.standing_out import margins, similarities
+from clusterlab.grading.copying.traits import Traits
+from clusterlab.grading.copying.work import CODE, PROSE, Reader, Work
 from clusterlab.grading.records import Record
 from clusterlab.runner.master import Master
 
-#: Prose is listed if so many words, and such a share of the shorter answer, are in shared runs.
-_WORDS, _SHARE_OF_PROSE = 30, 0.65
-#: So many shared words are listed however long the answers are.
-_MANY_WORDS = 120
-#: Two functions are alike if such a share of the shorter one is in shared runs.
-_SHARE_OF_CODE = 0.8
-#: Alike code is listed only from so many tokens. A rare wrong output counts as half of them.
-_TOKENS = 150
-#: It must also be rare, or so unlikely that a class has such a pair by chance this often.
-_CHANCE = 0.02
+_WEIGHT_OF_PROSE = 2.5
+#: The similarity that any two may reach, and the margin that is enough.
+_USUAL, _MARGIN = 1.1, 0.64
+_USUAL_IN_PHRASES, _MARGIN_IN_PHRASES = 0.15, 0.25
+#: There is one solution and there are many pairs, so a likeness to it is less often chance.
+_WEIGHT_OF_THE_SOLUTION = 1.3
+#: Of a listed pair, two answers are shown if they have this share of the shorter one's traits.
+_SHARE_SHOWN = 0.4
+#: A wrong output is rare with so many holders: a share of the class, between two bounds.
 _RARE_SHARE, _RARE_AT_LEAST, _RARE_AT_MOST = 0.03, 3, 12
-#: Beyond so many holders of its rarest run, a function is taken to be as common as that run.
-_MOST_COMPARED = 100
-#: Of the solution, only functions of this length count, and so many tokens are listed.
-_LONG_FUNCTION, _TOKENS_OF_SOLUTION = 35, 85
-#: Each work is compared with so many others, those with which it shares most rare fingerprints.
-_CANDIDATES = 4
+
+_LIKE_A_STUDENT = {
+    PROSE: message("Much of the wording is the same."),
+    CODE: message("The code is alike, apart from names and small changes."),
+}
+_LIKE_THE_SOLUTION = {
+    PROSE: message("Much of the wording is that of your model answer."),
+    CODE: message("The code is like your solution, apart from names and small changes."),
+}
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,6 @@ class Passage:
     reason: Message
     one: Excerpt
     other: Excerpt
-    size: int
 
 
 @dataclass(frozen=True)
@@ -58,155 +59,78 @@ class Pair:
 def similar_work(
     master: Master, records: Iterable[Record], teams: Mapping[str, Set[Hashable]]
 ) -> list[Pair]:
-    """Return the evidence, the largest first.
+    """Pair each student with the most alike other work, if it stands out; the strongest first.
 
     `teams` has the people behind each record, by its key. Work with a person in common is skipped.
     """
     reader = Reader(master)
-    works = [reader.read(record) for record in records]
-    index, solution = _Index(works), reader.solution
-    published = {work: _from_solution(work, solution) for work in works}
-    found = [(work, solution, passages) for work, passages in published.items() if passages]
-    for one, other in index.candidates():
-        if teams.get(one.key, set()).isdisjoint(teams.get(other.key, ())):
-            explained = {p.cell for p in published[one]} & {p.cell for p in published[other]}
-            if passages := _between(one, other, index, explained):
-                found.append((one, other, passages))
-    found.sort(key=lambda pair: (-sum(p.size for p in pair[2]), pair[0].key, pair[1].key))
-    # In a group with the same passages, each member is shown, but not each pair.
-    shown: set[tuple[Work, str]] = set()
+    works = [reader.solution, *map(reader.read, records)]
+    rare = min(max(_RARE_AT_LEAST, int(_RARE_SHARE * len(works))), _RARE_AT_MOST)
+    outputs = _holders(work.outputs.items() for work in works)
+    outputs = {output: group for output, group in outputs.items() if len(group) <= rare}
+    partners = _holders(teams.get(work.key, ()) for work in works)
+    evidence = _evidence(works, list(outputs.values()), list(partners.values()))
+    like_solution = {int(number) for number in np.flatnonzero(evidence[0] >= 1)}
+    best = {(n, 1 + int(row[1:].argmax())) for n, row in enumerate(evidence) if n}
+    places = {(number, 0) for number in like_solution} | {
+        (min(place), max(place)) for place in best if not like_solution.issuperset(place)
+    }
     pairs = []
-    for one, other, passages in found:
-        answers = {(work, passage.cell) for work in (one, other) for passage in passages}
-        if other is solution or not answers <= shown:
-            shown |= answers
+    for place in sorted(places, key=lambda place: (-evidence[place], place)):
+        one, other = (works[number] for number in place)
+        if evidence[place] >= 1 and (passages := list(_passages(one, other, outputs.keys()))):
             pairs.append(Pair(one.name, other.name, passages))
     return pairs
 
 
-class _Index:
-    """Who has each fingerprint."""
-
-    def __init__(self, works: list[Work]) -> None:
-        self._works = works
-        self.rare = min(max(_RARE_AT_LEAST, int(_RARE_SHARE * len(works))), _RARE_AT_MOST)
-        self._holders: dict[Hashable, list[int]] = defaultdict(list)
-        for number, work in enumerate(works):
-            texts = (work.prose | work.code).items()
-            runs = ((cell, run) for cell, text in texts for run in text.fingerprints)
-            for fingerprint in chain(runs, work.outputs.items(), [_whole(work)]):
-                self._holders[fingerprint].append(number)
-
-    def candidates(self) -> Iterator[tuple[Work, Work]]:
-        """Yield pairs. Each work meets only earlier ones, so a large group gives few pairs."""
-        for number, work in enumerate(self._works):
-            in_prose = [(c, run) for c, text in work.prose.items() for run in text.fingerprints]
-            in_code = [(c, run) for c, text in work.code.items() for run in text.fingerprints]
-            others = {self._holders[_whole(work)][0]} - {number}
-            for fingerprints in (in_prose, in_code, list(work.outputs.items())):
-                others.update(self._closest(number, fingerprints))
-            yield from ((self._works[other], work) for other in others)
-
-    def _closest(self, number: int, fingerprints: Iterable[Hashable]) -> list[int]:
-        weights: Counter[int] = Counter()
-        for holders in map(self._holders.__getitem__, fingerprints):
-            weight = 10**6 // len(holders)
-            for other in holders if len(holders) <= _RARE_AT_MOST else holders[:1]:
-                if other < number:
-                    weights[other] += weight
-        return sorted(weights, key=lambda other: (-weights[other], other))[:_CANDIDATES]
-
-    def holders(self, cell: str, shared: Iterable[Hashable]) -> int:
-        """Return how many students have all of these fingerprints."""
-        lists = sorted((self._holders[cell, one] for one in shared), key=len)
-        if len(lists[0]) > _MOST_COMPARED:
-            return len(lists[0])
-        return sum(all(_has(rest, one) for rest in lists[1:]) for one in lists[0])
-
-    def is_unlikely(self, holders: Iterable[int]) -> bool:
-        """Tell whether chance seldom gives any two students so many things in common."""
-        size = len(self._works)
-        return size * (size - 1) / 2 * prod(count / size for count in holders) < _CHANCE
+def _evidence(works: list[Work], outputs: list[list[int]], partners: list[list[int]]) -> Floats:
+    """Return a number for each pair, of which 1 is enough. The first work is the solution."""
+    is_open = ~np.eye(len(works), dtype=bool)
+    for group in partners:
+        is_open[np.ix_(group, group)] = False
+    prose, code = (
+        is_open * similarities([_labelled(work.traits[part]) for work in works])
+        for part in (PROSE, CODE)
+    )
+    # Usual solutions are all rather alike, so what counts in code is how little difference is left.
+    similarity = _WEIGHT_OF_PROSE * prose - np.log(1 - code)
+    phrases = is_open * similarities([work.phrases for work in works])
+    evidence = np.maximum(
+        margins(similarity, _USUAL) / _MARGIN,
+        margins(phrases, _USUAL_IN_PHRASES) / _MARGIN_IN_PHRASES,
+    )
+    for group in _holders([work.spelling] if work.spelling else [] for work in works).values():
+        evidence[np.ix_(group, group)] += 1
+    evidence[0] *= _WEIGHT_OF_THE_SOLUTION
+    evidence[0] += list(map(Solution(works[0]).is_in, works))
+    evidence[:, 0] = evidence[0]
+    for group in outputs:
+        evidence[np.ix_(group, group)] += 0.5
+    # A group stands out as a whole. The similarity decides which of its members are paired.
+    return is_open * (evidence + similarity / 10_000)
 
 
-def _has(holders: list[int], number: int) -> bool:
-    place = bisect_left(holders, number)
-    return holders[place : place + 1] == [number]
+def _holders(things: Iterable[Iterable[Hashable]]) -> dict[Hashable, list[int]]:
+    """Return the numbers of the works that have each thing."""
+    holders = defaultdict(list)
+    for number, own in enumerate(things):
+        for thing in own:
+            holders[thing].append(number)
+    return holders
 
 
-def _whole(work: Work) -> Hashable:
-    return tuple(text.fingerprints for text in work.code.values())
+def _labelled(cells: dict[str, Traits]) -> list[Hashable]:
+    return [(cell, trait) for cell, traits in cells.items() for trait in traits]
 
 
-def _from_solution(work: Work, solution: Work) -> list[Passage]:
-    reason = message("The code is like your solution, apart from names and small changes.")
-    functions = [
-        _passage(task, reason, text, solution.code[task], size)
-        for task, text in work.code.items()
-        if (size := _alike_code(text, solution.code[task]))
-    ]
-    is_long = sum(p.size for p in functions if p.size >= _LONG_FUNCTION) >= _TOKENS_OF_SOLUTION
-    reason = message("Much of the wording is that of your model answer.")
-    return [*_shared_prose(work, solution, reason), *(functions if is_long else [])]
-
-
-def _between(one: Work, other: Work, index: _Index, explained: set[str]) -> list[Passage]:
-    """Compare two students, but not in the cells that both have from the solution."""
-    alike = {
-        task: size
-        for task, text in one.code.items()
-        if task not in explained and (size := _alike_code(text, other.code[task]))
-    }
-    outputs = {
-        task: output
-        for task, output in one.outputs.items()
-        if other.outputs.get(task) == output and index.holders(task, [output]) <= index.rare
-    }
-    reason = message("Much of the wording is the same.")
-    passages = [p for p in _shared_prose(one, other, reason) if p.cell not in explained]
-    for_outputs = len(outputs) * _TOKENS // 2
-    if for_outputs + sum(alike.values()) < _TOKENS:
-        return passages
-    # If all the code is the same, it counts however many students have it.
-    if _whole(one) != _whole(other):
-        holders = {t: index.holders(t, _shared(one.code[t], other.code[t])) for t in alike}
-        rare = for_outputs + sum(alike[task] for task in alike if holders[task] <= index.rare)
-        if rare < _TOKENS and not index.is_unlikely(holders.values()):
-            return passages
-    reason = message("The code is alike, apart from names and small changes.")
-    passages += [_passage(t, reason, one.code[t], other.code[t], alike[t]) for t in alike]
+def _passages(one: Work, other: Work, rare: Set[Hashable]) -> Iterator[Passage]:
+    for part, reason in (_LIKE_A_STUDENT if other.key else _LIKE_THE_SOLUTION).items():
+        for cell, own in one.traits[part].items():
+            theirs = other.traits[part].get(cell, frozenset())
+            if len(own & theirs) > _SHARE_SHOWN * min(len(own), len(theirs)):
+                sides = side_by_side(one.answers[cell], other.answers[cell], is_code=part == CODE)
+                yield Passage(cell, reason, *sides)
     reason = message("Both have the same rare wrong result.")
-    return passages + [
-        Passage(task, reason, [(output, True)], [(output, True)], _TOKENS // 2)
-        for task, output in outputs.items()
-    ]
-
-
-def _shared_prose(one: Work, other: Work, reason: Message) -> Iterator[Passage]:
-    for cell, text in one.prose.items():
-        words, share = _overlap(text, other.prose[cell])
-        if words >= _MANY_WORDS or (words >= _WORDS and share >= _SHARE_OF_PROSE):
-            yield _passage(cell, reason, text, other.prose[cell], words)
-
-
-def _alike_code(one: Text, other: Text) -> int:
-    """Return the number of shared tokens if two functions are alike, and otherwise 0."""
-    tokens, share = _overlap(one, other)
-    return tokens if share >= _SHARE_OF_CODE else 0
-
-
-def _overlap(one: Text, other: Text) -> tuple[int, float]:
-    """Return how many tokens are shared, and what share of the shorter text they are."""
-    if not (shared := _shared(one, other)):
-        return 0, 0
-    tokens = min(len(one.covered(shared)), len(other.covered(shared)))
-    return tokens, tokens / min(len(one), len(other))
-
-
-def _shared(one: Text, other: Text) -> frozenset[int]:
-    return one.fingerprints & other.fingerprints
-
-
-def _passage(cell: str, reason: Message, one: Text, other: Text, size: int) -> Passage:
-    shared = _shared(one, other)
-    return Passage(cell, reason, one.excerpt(shared), other.excerpt(shared), size)
+    for task, output in one.outputs.items():
+        if other.outputs.get(task) == output and (task, output) in rare:
+            yield Passage(task, reason, [(output, True)], [(output, True)])

@@ -1,12 +1,15 @@
+import re
+
 import pytest
 
 from clusterlab.checks import Kind, Row, Verdict
 from clusterlab.course import Course
-from clusterlab.grading.copying import evidence
 from clusterlab.grading.copying.evidence import similar_work
+from clusterlab.grading.copying.traits import of_code
+from clusterlab.grading.copying.work import Reader
 from clusterlab.runner.master import read_master
 from tests.checkout import CHECKOUT
-from tests.grading.copying.hand_ins import COPIES, HEADERS, POOLS, copied, independent, renamed
+from tests.grading.copying.hand_ins import CLASS, FUNCTIONS, outcome, pairs, records
 from tests.grading.made_up import NAME
 from tests.grading.recorded import record_of
 
@@ -16,57 +19,47 @@ def master():
     return read_master(Course.open(CHECKOUT), NAME)
 
 
-def solution_of(master):
-    answers = {part.tasks[0]: part.solution for part in master.having("answer")}
-    model = master.having("written")[0].solution.partition("**Rubric")[0]
-    return {task: answers[task] for task in HEADERS} | {"written": model}
-
-
-def honest(count, seed=0):
-    return [record_of(f"s{number}", independent(number, seed)) for number in range(count)]
-
-
-def pairs(master, records, teams=None):
-    return {(pair.one, pair.other) for pair in similar_work(master, records, teams or {})}
-
-
-def outcome(master, numbers=range(20), seed=0):
-    """Return the copies that are not listed with their source, and the innocent pairs."""
-    copies = [record_of(f"copy{n}", copied(n, solution_of(master), seed)) for n in numbers]
-    listed = pairs(master, honest(180, seed) + copies)
-    true = {
-        n: (f"copy{n}", "") if COPIES[n][0] == "solution" else (f"s{COPIES[n][0]}", f"copy{n}")
-        for n in numbers
-    }
-    return [n for n in numbers if true[n] not in listed], listed - set(true.values())
+def renamed(code):
+    return re.sub(r"\b(labels|centroids|j)\b", r"my_\1", code).replace(":\n", ":  # mine\n")
 
 
 def test_disguised_copies_are_listed_and_independent_work_is_not(master):
-    missed, innocent = outcome(master)
-    assert len(missed) <= 2
-    assert len(innocent) <= 2
+    found, innocent = outcome(master, "whole")
+    assert found >= 18
+    assert innocent <= 2
 
 
 def test_short_answers_and_a_quoted_question_are_no_evidence(master):
     question = master.having("text")[-1].released.source
     assert "classmate" in question
-    texts = [*POOLS["short"], question, ""] * 2
-    assert pairs(master, [record_of(f"s{n}", {"written": t}) for n, t in enumerate(texts)]) == set()
+    short = "W never rises because each step minimises it. But it may be only a local minimum."
+    texts = [{"written": text} for text in (short, f"{question} {short}", "")]
+    assert pairs(master, records(texts * 2 + CLASS[:10])) == set()
 
 
 def test_declared_partners_are_no_evidence(master):
-    records = [record_of(name, independent(0)) for name in ("ann", "bo")]
-    assert pairs(master, records, {"ann": {1}, "bo": {2}}) == {("ann", "bo")}
-    assert pairs(master, records, {"ann": {1, 2}, "bo": {1, 2}}) == set()
+    work = records([CLASS[0]] * 2)
+    assert pairs(master, work, {"s0": {1}, "s1": {2}}) == {("s0", "s1")}
+    assert pairs(master, work, {"s0": {1, 2}, "s1": {1, 2}}) == set()
 
 
-@pytest.mark.parametrize("cells", [["written"], list(HEADERS)])
+@pytest.mark.parametrize("cells", [["written"], FUNCTIONS])
 def test_a_large_group_is_listed_whole_and_not_pair_by_pair(master, cells):
-    shared = {cell: renamed(independent(1)[cell]) for cell in cells}
-    ring = [record_of(f"ring{n}", independent(500 + n) | shared) for n in range(30)]
-    listed = [pair for pair in pairs(master, ring + honest(40)[2:]) if "ring" in pair[1]]
+    shared = {cell: renamed(CLASS[0][cell]) for cell in cells}
+    ring = records([own | shared for own in CLASS[60:90]], "ring")
+    listed = [pair for pair in pairs(master, ring + records(CLASS[1:60])) if "ring" in pair[0]]
     assert {name for pair in listed for name in pair} == {record.key for record in ring}
     assert len(listed) < 30
+
+
+@pytest.mark.parametrize("cells", [["written"], FUNCTIONS[:-1]])
+@pytest.mark.parametrize("size", [1, 20])
+def test_the_solution_is_listed_even_if_everyone_has_it(master, cells, size):
+    solution = Reader(master).solution.answers
+    work = records(
+        [own | {cell: renamed(solution[cell]) for cell in cells} for own in CLASS[:size]]
+    )
+    assert pairs(master, work) == {(record.key, "") for record in work}
 
 
 def test_the_same_wrong_outputs_count_only_if_rare_and_not_a_known_mistake(master):
@@ -82,8 +75,38 @@ def test_the_same_wrong_outputs_count_only_if_rare_and_not_a_known_mistake(maste
     assert pairs(master, wrong(2, "sum")) == pairs(master, wrong(9)) == set()
 
 
-def test_the_number_of_comparisons_grows_with_the_class(master, monkeypatch):
-    compared = []
-    monkeypatch.setattr(evidence, "_between", lambda *pair: compared.append(pair))
-    pairs(master, honest(300))
-    assert 300 < len(compared) < 300 * 10
+def test_a_pair_is_shown_with_its_shared_parts(master):
+    text = CLASS[0]["written"]
+    copy = CLASS[1] | {"written": f"Zebras first. {text}"}
+    (pair,) = similar_work(master, records([*CLASS[:1], copy, *CLASS[2:12]]), {})
+    (passage,) = [one for one in pair.passages if one.cell == "written"]
+    assert passage.other[:2] == [("Zebras first. ", False), (text.rstrip(". \n"), True)]
+
+
+def test_names_and_usual_rewordings_leave_the_traits_of_code_as_they_are():
+    one = "def f(X, c):\n    return np.sum((X - c) ** 2, axis=1).argmin() < X.shape[0]"
+    other = """def g(points, centre):
+        n = len(points)  # all of them
+        gaps = points - centre
+        print(gaps)
+        best = np.argmin((gaps * gaps).sum(1))
+        return n > best
+    """
+    # Only `X.shape` itself is left over.
+    assert of_code(other) <= of_code(one)
+    assert not of_code(other.replace("points - centre", "centre - points")) <= of_code(one)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def f(:",
+        "x = " + "-" * 5000 + "1",
+        "x = " + "1 + " * 4000 + "1",
+        "x = 1\0",
+        "0x" + "f" * 9000,
+    ],
+    ids=["syntax", "nested", "long", "nul", "huge number"],
+)
+def test_code_that_cannot_be_followed_is_read_as_words(source):
+    assert of_code(source)
