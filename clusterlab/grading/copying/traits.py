@@ -28,7 +28,7 @@ def of_code(source: str) -> Traits:
     """Return the operations. Code that Python cannot parse is read as prose."""
     try:
         tree = ast.parse(source, CELL_FILE)
-        flow = _Flow(_helpers(tree))
+        flow = _Flow(_helpers(tree) if source.count("def ") > 1 else {})
         flow.read(tree, {})
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return frozenset(words(source).values())
@@ -78,9 +78,8 @@ class _Flow:
                 self.read(i, names).operation == "0"
             ):
                 rest = [line for line in body if not _adds_one(line, i.id)]
-                return self.read(
-                    ast.For(i, ast.Call(ast.Name("range"), [stop], []), rest, []), names
-                )
+                counter = ast.Call(ast.Name("range"), [stop], [])
+                return self.read(ast.For(i, counter, rest, []), names)
             case ast.Attribute() | ast.Call():
                 operation, operands = _as_call(node, names)
             case ast.BinOp(left, op, right) | ast.Compare(left, [op, *_], [right, *_]):

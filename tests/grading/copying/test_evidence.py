@@ -98,6 +98,21 @@ def test_names_and_usual_rewordings_leave_the_traits_of_code_as_they_are():
 
 
 @pytest.mark.parametrize(
+    "body",
+    [
+        "i = 0\n while i < len(X):\n  total += norm(X[i, :] - c[i])\n  i += 1",
+        "for x, own in zip(np.array(X, dtype=float), c.copy()):\n  total += float(norm(x - own))",
+        "def g(a, b):\n  return norm(a - b)\n for i in range(len(X)):\n  total += g(X[i], c[i])",
+    ],
+    ids=["while", "zip and conversions", "helper"],
+)
+def test_another_form_of_a_loop_has_its_traits(body):
+    function = "def f(X, c):\n total = 0\n {}\n return total".format
+    plain = of_code(function("for i in range(len(X)):\n  total += norm(X[i] - c[i])"))
+    assert plain <= of_code(function(body))
+
+
+@pytest.mark.parametrize(
     "source",
     [
         "def f(:",
