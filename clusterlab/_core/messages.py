@@ -5,12 +5,21 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from string import Formatter
 from typing import Any
 
 from clusterlab._core.catalogues import ENGLISH, languages, lookup
 
 _VARIABLE = "CLUSTERLAB_LANGUAGE"
 _chosen: ContextVar[str] = ContextVar("language", default="")
+
+
+class _SpacedThousands(Formatter):
+    """In many languages, 4,950 is less than five."""
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        text = format(value, format_spec)
+        return text.replace(",", "\N{NO-BREAK SPACE}") if "," in format_spec else text
 
 
 @dataclass(frozen=True)
@@ -41,13 +50,13 @@ class Message:
         count = self.arguments["count"] if self.plural else 1
         if translation := lookup(current_language(), self.id, count):
             with suppress(LookupError, ValueError):  # A mistyped placeholder must not stop a check.
-                return self._filled(translation)
-        return self._filled(self.id if count == 1 else self.plural)
+                return self._filled(translation, _SpacedThousands())
+        return self._filled(self.id if count == 1 else self.plural, Formatter())
 
-    def _filled(self, template: str) -> str:
+    def _filled(self, template: str, formatter: Formatter) -> str:
         if not self.arguments:  # Then braces are text.
             return template
-        return template.format_map({name: _shown(value) for name, value in self.arguments.items()})
+        return formatter.vformat(template, (), {k: _shown(v) for k, v in self.arguments.items()})
 
     @classmethod
     def restore(cls, stored: str | dict[str, Any]) -> "Message":

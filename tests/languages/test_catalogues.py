@@ -66,6 +66,13 @@ def test_a_missing_stale_or_broken_translation_falls_back_to_english(french):
         assert list(map(str, texts)) == ["failed", "passed", "Read 1."]
 
 
+def test_a_translation_separates_thousands_by_a_space():
+    text = message("{done:,} of {total:,}", done=1200, total=34000)
+    with in_language("it"):
+        assert str(text) == "1\u00a0200 su 34\u00a0000"
+    assert str(text) == "1,200 of 34,000"
+
+
 def test_each_thread_has_its_own_language(french):
     both_have_chosen = Barrier(2)
 

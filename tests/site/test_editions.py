@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from book._ext.editions.languages import ENGLISH_ONLY
 from clusterlab._core.messages import Message, in_language
 from tests.checkout import COURSE
+from tests.languages.english import english_in
 from tests.site.built import PHONE, SITE, pages
 from tests.site.notebook import PATIENCE, Notebook
 
@@ -19,8 +20,6 @@ WRONG = """def inertia(X, labels, centroids):
     return np.linalg.norm(X - centroids[labels], axis=1).sum()"""
 RIGHT = """def inertia(X, labels, centroids):
     return ((X - centroids[labels]) ** 2).sum()"""
-#: Common in any English text, and words of neither Italian nor Portuguese.
-ENGLISH_WORDS = re.compile(r"\b(?:the|and|of|is|to|with|your|this|each|not|passed|failed)\b", re.I)
 WORDS_OUTSIDE_CODE = """(element) => {
   const copy = element.cloneNode(true);
   const code = "pre, code, script, style, .katex, mjx-container, .cm-editor, .jp-OutputArea-output";
@@ -46,11 +45,8 @@ def facts(name):
     return numbers(article.get_text("|")), [each["id"] for each in article.select("section[id]")]
 
 
-def english_in(element):
-    text = " ".join(element.evaluate(WORDS_OUTSIDE_CODE).split())
-    return [
-        text[max(0, word.start() - 30) : word.end() + 30] for word in ENGLISH_WORDS.finditer(text)
-    ]
+def english_on(element):
+    return english_in(element.evaluate(WORDS_OUTSIDE_CODE))
 
 
 def test_every_page_has_the_numbers_and_anchors_of_the_english(edition):
@@ -75,6 +71,20 @@ def test_the_interactive_figures_have_the_numbers_of_the_english(edition):
             json.dumps(json.loads(it.read_bytes()), ensure_ascii=False) for it in (english, ours)
         ]
         assert numbers(texts[0]) == numbers(texts[1]), ours
+
+
+def test_interactive_figures_and_practice_problems_have_no_english(edition):
+    folder = SITE / edition.folder
+    texts = []
+    for path in folder.glob("_players/*/*.json"):  # Their values, without the names of fields.
+        texts += re.findall(r'"([^"]* [^"]*)"[],}]', path.read_text("utf-8"))
+    for path in folder.glob("_practice/*/0.json"):
+        problem = BeautifulSoup(json.loads(path.read_bytes())["html"], "html.parser")
+        for part in problem.select("code, .katex"):
+            part.extract()
+        texts.append(problem.get_text(" "))
+    assert len(texts) > 100
+    assert english_in(" ".join(texts)) == []
 
 
 def test_the_switch_keeps_the_page_and_the_section(new_page, site, edition):
@@ -103,7 +113,7 @@ def test_a_student_goes_from_the_landing_page_to_a_pass(page, site, edition):
     met = []
     page.goto(f"{edition.folder}index.html")
     for link in [".door a[href='exercises.html']", ".assignment a.primary"]:
-        met += english_in(page.locator("body"))
+        met += english_on(page.locator("body"))
         page.locator(link).first.click()
         page.wait_for_load_state()
     notebook = Notebook(page)
@@ -116,7 +126,7 @@ def test_a_student_goes_from_the_landing_page_to_a_pass(page, site, edition):
     verdict = notebook.run("setup", "inertia-answer", "inertia").locator(".clusterlab-verdict")
     expect(verdict).to_contain_text(diagnosis, timeout=PATIENCE)
     assert verdict.get_by_role("link").get_attribute("href").startswith(site + edition.folder)
-    met += english_in(verdict)
+    met += english_on(verdict)
 
     notebook.write("inertia-answer", RIGHT)
     notebook.run("inertia-answer", "inertia")
@@ -125,6 +135,6 @@ def test_a_student_goes_from_the_landing_page_to_a_pass(page, site, edition):
         == "True"
     )
     for element in [verdict, notebook.bar, *page.locator(".jp-RenderedMarkdown").all()]:
-        met += english_in(element)
+        met += english_on(element)
     assert met == []
     assert not (SITE / edition.folder / "lite" / "python" / "pyodide.asm.wasm").exists()

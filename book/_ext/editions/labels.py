@@ -43,7 +43,7 @@ def _texts(node: ast.AST) -> Iterator[tuple[str, ast.expr]]:
             return
         case ast.keyword(str(name), ast.Constant()) if _SETTINGS.fullmatch(name):
             return
-        case ast.Subscript(value, ast.Constant()):
+        case ast.Subscript(value, ast.Constant(), ast.Load()):
             children = [value]
         case ast.Call(ast.Name("glue"), [_, *children]):
             pass

@@ -13,6 +13,8 @@ from PIL import Image
 
 from clusterlab._core.palette import COLOURS, GREY, MARKERS, cluster_style
 
+from ..editions.languages import ENGLISH, current
+from ..editions.shown import with_spaced_thousands
 from ..figures import darkened
 from .scene import Each, Limits, Panel, Pick, Player, View
 
@@ -24,6 +26,8 @@ def _plain(value: Any) -> Any:
     match value:
         case float():
             return float(f"{value:.4g}")
+        case str() if current() != ENGLISH:
+            return with_spaced_thousands(value)
         case np.ndarray() if value.dtype.kind in "bi":
             return value.astype(int).tolist()
         case np.ndarray() | np.generic():

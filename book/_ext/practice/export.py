@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from clusterlab._core.messages import as_message
 from clusterlab.checks import Entry, Mistake, Problem
 from clusterlab.checks.plain import values_in
 from clusterlab.course import Course
@@ -95,7 +96,7 @@ def _fits_form(problem: Problem, shows: dict[str, Any]) -> bool:
 
 
 def _diagnosis(course: Course, problem: Problem, mistake: Mistake) -> str:
-    html = f"<strong>{message('Likely mistake:')}</strong> {inline(mistake.message)}"
+    html = f"<strong>{message('Likely mistake:')}</strong> {inline(as_message(mistake.message))}"
     label = mistake.section or problem.section
     if label and (link := course.link(label)):
         text = inline(message("Read {section}.", section=link.title))

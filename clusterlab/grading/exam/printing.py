@@ -12,7 +12,7 @@ from typing import Any
 import typst
 from pypdf import PdfWriter
 
-from clusterlab._core.messages import counted, message
+from clusterlab._core.messages import as_message, counted, message
 from clusterlab._core.threads import parallel_map
 from clusterlab.checks.blocks import Block, Formula, Table, shown
 from clusterlab.checks.calculation import Entry, Problem
@@ -156,7 +156,8 @@ def _mistakes(problem: Problem) -> list[dict[str, Any]]:
     places = {entry.name: place for place, entry in enumerate(problem.entries)}
     rows: dict[str, dict[str, Any]] = {}
     for mistake, shows in problem.wrong_answers:
-        row = rows.setdefault(mistake.name, {"cause": _text(mistake.message), "values": []})
+        cause = _text(as_message(mistake.message))
+        row = rows.setdefault(mistake.name, {"cause": cause, "values": []})
         row["values"] += [
             (places[name], _typeset(written(problem, value))) for name, value in shows.items()
         ]

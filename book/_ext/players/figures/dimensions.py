@@ -6,6 +6,7 @@ from scipy.spatial.distance import pdist, squareform
 from clusterlab import datasets
 from clusterlab._core.types import Floats
 
+from ...texts import gettext
 from .. import scene
 from ..scene import Each, Frame, Panel, Pick, Player, View
 
@@ -31,16 +32,17 @@ def _view(shift: float) -> View:
         nearest = squareform(distances).argsort(axis=1)[:, 1]
         shares.append(100 * np.mean(group[nearest] == group))
     curve = np.column_stack([np.log10(_FEATURES), shares])
+    names = [gettext("same group"), gettext("different groups")]
     histograms = [
         scene.lines(Each(outlines), np.arange(2), look="area territory"),
         scene.lines(Each(outlines), np.arange(2)),
         scene.lines([[(0.05, y), (0.17, y)] for y in (1.3, 1.14)], np.arange(2)),
-        scene.labels([(0.17, 1.3), (0.17, 1.14)], ["same group", "different groups"], (6, 4)),
+        scene.labels([(0.17, 1.3), (0.17, 1.14)], names, (6, 4)),
     ]
     panels = [
         Panel(
-            "Distances between the points",
-            ("distance / mean distance", "pairs"),
+            gettext("Distances between the points"),
+            (gettext("distance / mean distance"), gettext("pairs")),
             (0, 2.6),
             (0, 1.4),
             histograms,
@@ -49,8 +51,8 @@ def _view(shift: float) -> View:
             y_ticks={},
         ),
         Panel(
-            "Neighbour in the same group",
-            ("features", "% of the points"),
+            gettext("Neighbour in the same group"),
+            (gettext("features"), gettext("% of the points")),
             scene.padded(curve[:, 0]),
             (45, 105),
             [
@@ -65,8 +67,11 @@ def _view(shift: float) -> View:
     ]
     frames = [
         Frame(
-            f"{d} features",
-            f"The nearest neighbour is in the same group for {share:.0f}% of the points.",
+            gettext("{d} features", d=d),
+            gettext(
+                "The nearest neighbour is in the same group for {share:.0f}% of the points.",
+                share=share,
+            ),
         )
         for d, share in zip(_FEATURES, shares, strict=True)
     ]
@@ -75,12 +80,15 @@ def _view(shift: float) -> View:
 
 def player() -> Player:
     return Player(
-        "Add features to 200 points in two groups. Irrelevant features make the two histograms "
-        "overlap, and the nearest neighbour is more and more often in the wrong group. If the "
-        "groups differ by one standard deviation in each new feature, the histograms separate.",
-        "Features",
+        gettext(
+            "Add features to 200 points in two groups. Irrelevant features make the two "
+            "histograms overlap, and the nearest neighbour is more and more often in the wrong "
+            "group. If the groups differ by one standard deviation in each new feature, the "
+            "histograms separate."
+        ),
+        gettext("Features"),
         700,
-        ["New features"],
-        {("Irrelevant",): _view(0), ("Relevant",): _view(1)},
-        keeping_frame=["New features"],
+        [gettext("New features")],
+        {(gettext("Irrelevant"),): _view(0), (gettext("Relevant"),): _view(1)},
+        keeping_frame=[gettext("New features")],
     )

@@ -6,6 +6,7 @@ import clusterlab as cl
 from clusterlab import datasets
 from clusterlab._core.types import Floats, Ints
 
+from ...texts import gettext
 from .. import scene
 from ..scene import Each, Frame, Panel, Pick, Player, View
 
@@ -28,9 +29,9 @@ def _panel(title: str, samples: list[Floats], centres: list[Floats]) -> tuple[Pa
 def _frame(place: int, group: Ints, by_means: Ints, by_medoids: Ints) -> Frame:
     joined = [len(set(labels[group >= 0])) == 1 for labels in (by_means, by_medoids)]
     texts = [
-        "Both methods separate the two groups.",
-        "k-means joins the two groups. k-medoids still separates them.",
-        "Both methods join the two groups, and give the outliers a cluster.",
+        gettext("Both methods separate the two groups."),
+        gettext("k-means joins the two groups. k-medoids still separates them."),
+        gettext("Both methods join the two groups, and give the outliers a cluster."),
     ]
     return Frame(f"x₁ = {place}", texts[sum(joined)])
 
@@ -42,7 +43,7 @@ def _view(count: int) -> View:
         "k-means", samples, [cl.kmeans(X, 2, n_init=50, rng=0).centroids for X in samples]
     )
     medoids = [X[cl.kmedoids(X, 2, rng=0).medoids] for X in samples]
-    below, by_medoids = _panel("k-medoids", samples, medoids)
+    below, by_medoids = _panel(gettext("k-medoids"), samples, medoids)
     frames = [
         _frame(place, group, *labels)
         for place, *labels in zip(_PLACES, by_means, by_medoids, strict=True)
@@ -52,11 +53,14 @@ def _view(count: int) -> View:
 
 def player() -> Player:
     return Player(
-        "Move the outliers away. The stars are the centroids and the medoids. One centroid follows "
-        "the outliers, and then leaves its group. Both medoids stay in their groups much longer.",
-        "Place",
+        gettext(
+            "Move the outliers away. The stars are the centroids and the medoids. One centroid "
+            "follows the outliers, and then leaves its group. Both medoids stay in their groups "
+            "much longer."
+        ),
+        gettext("Place"),
         500,
-        ["Outliers"],
+        [gettext("Outliers")],
         {(str(count),): _view(count) for count in (1, 3)},
-        keeping_frame=["Outliers"],
+        keeping_frame=[gettext("Outliers")],
     )
