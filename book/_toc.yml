@@ -26,7 +26,7 @@ parts:
       - file: 14-shapes
       - file: 15-stability
       - file: 16-penguins
-  - caption: Under the bonnet
+  - caption: Implementation
     numbered: 1
     chapters:
       - file: 17-making-it-fast

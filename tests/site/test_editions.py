@@ -26,6 +26,7 @@ WORDS_OUTSIDE_CODE = """(element) => {
   for (const part of copy.querySelectorAll(code)) part.remove();
   const walker = document.createTreeWalker(copy, NodeFilter.SHOW_TEXT), texts = [];
   while (walker.nextNode()) texts.push(walker.currentNode.data);
+  for (const part of copy.querySelectorAll("[title], [alt]")) texts.push(part.title, part.alt);
   return texts.join(" ");
 }"""
 

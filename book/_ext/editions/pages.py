@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -122,6 +123,13 @@ def _link_editions(
         )
 
 
+def _translate_anchor_titles(app: Sphinx, page: str, template: str, context: Any, _: Any) -> None:
+    """Sphinx's own catalogues lack these in some languages."""
+    title = escape(gettext("Link to this place"))
+    body = context.get("body", "")
+    context["body"] = re.sub(r'title="Link to this \w+"', lambda _: f'title="{title}"', body)
+
+
 def setup(app: Sphinx) -> None:
     app.add_config_value("editions", [edition.code for edition in published()], "html")
     app.connect("html-page-context", _link_editions)
@@ -132,5 +140,6 @@ def setup(app: Sphinx) -> None:
         app.connect("source-read", _translate, priority=100)
         app.connect("doctree-resolved", _space_thousands, priority=50)
         app.connect("doctree-resolved", _drop_tooltips)
+        app.connect("html-page-context", _translate_anchor_titles)
         named = _with_english_anchor(DocutilsRenderer.generate_heading_target)
         DocutilsRenderer.generate_heading_target = named  # type: ignore[method-assign]
