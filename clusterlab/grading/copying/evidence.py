@@ -28,12 +28,12 @@ _SHARE_SHOWN = 0.4
 _RARE_SHARE, _RARE_AT_LEAST, _RARE_AT_MOST = 0.03, 3, 12
 
 _LIKE_A_STUDENT = {
-    PROSE: message("Much of the wording is the same."),
-    CODE: message("The code is alike, apart from names and small changes."),
+    PROSE: message("Many words are the same."),
+    CODE: message("Many operations are the same, apart from names."),
 }
 _LIKE_THE_SOLUTION = {
-    PROSE: message("Much of the wording is that of your model answer."),
-    CODE: message("The code is like your solution, apart from names and small changes."),
+    PROSE: message("Many words are those of your model answer."),
+    CODE: message("Many operations are those of your solution, apart from names."),
 }
 
 
