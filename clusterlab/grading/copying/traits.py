@@ -65,7 +65,7 @@ class _Flow:
                 text = "text" if isinstance(value, str) else repr(value)
                 return self._apply(text.removesuffix(".0") if is_whole else text)
             case ast.Call(ast.Name(name), arguments) if name in self._unread:
-                return self._read_helper(name, [self.read(a, names) for a in arguments], names)
+                return self._read_helper(name, arguments, names)
             case ast.Call(ast.Name("map"), [function, items]):
                 each = {"": self._apply("each", self.read(items, names))}
                 call = ast.Call(function, [ast.Name("")], [])
@@ -118,11 +118,11 @@ class _Flow:
                 operation, operands = type(node).__name__, _parts(node)
         return self._apply(operation, *(self.read(operand, names) for operand in operands))
 
-    def _read_helper(self, name: str, arguments: list[_Value], names: _Names) -> _Value:
+    def _read_helper(self, name: str, arguments: list[ast.expr], names: _Names) -> _Value:
         """Read a function in the place of its first call. Later calls add nothing new."""
         self._unread.remove(name)
-        helper = self._helpers[name]
-        inner = names | dict(zip((a.arg for a in helper.args.args), arguments, strict=False))
+        helper, values = self._helpers[name], [self.read(one, names) for one in arguments]
+        inner = names | dict(zip((a.arg for a in helper.args.args), values, strict=False))
         *lines, last = helper.body
         self._read_all(list(lines), inner)
         return self.read(last.value or last if isinstance(last, ast.Return) else last, inner)

@@ -112,6 +112,11 @@ def test_another_form_of_a_loop_has_its_traits(body):
     assert plain <= of_code(function(body))
 
 
+def test_a_helper_may_be_called_in_its_own_arguments():
+    source = "def g(a):\n return a + 1\ndef f(x):\n return g(g(x))"
+    assert ("Add", "1") in of_code(source)
+
+
 @pytest.mark.parametrize(
     "source",
     [
