@@ -7,7 +7,6 @@ in that it is much nearer to its source than either of them is to anyone else.
 from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from clusterlab._core.types import Floats
 
@@ -19,6 +18,8 @@ _CAUTION = 9
 
 def similarities(works: Sequence[Iterable[Hashable]]) -> Floats:
     """Return the cosines between sets of traits, in which a rare trait weighs more."""
+    from scipy.sparse import csr_array
+
     columns: dict[Hashable, int] = {}
     rows = [[columns.setdefault(trait, len(columns)) for trait in work] for work in works]
     starts, places = np.cumsum([0, *map(len, rows)]), np.concatenate(rows).astype(np.intp)
